@@ -1,0 +1,57 @@
+//! Statistics of one probe's row of scores.
+
+/// The statistics of every score in a row, failed comparisons aside.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct RowStats {
+    /// How many scores there are.
+    pub count: usize,
+    /// Their mean.
+    pub mean: f64,
+    /// Their population standard deviation (divided by `count`).
+    pub deviation: f64,
+    /// The lowest score, if it was asked for.
+    pub minimum: Option<f64>,
+}
+
+impl RowStats {
+    /// The statistics of the finite scores, or `None` if there is none.
+    pub fn of(scores: impl Iterator<Item = f64> + Clone) -> Option<Self> {
+        let finite = scores.filter(|score| score.is_finite());
+        // Sums are taken about the first score, so that a large offset costs no precision.
+        let origin = finite.clone().next()?;
+        let (mut count, mut sum, mut squares, mut minimum) = (0, 0.0, 0.0, origin);
+        for score in finite {
+            count += 1;
+            sum += score - origin;
+            squares += (score - origin).powi(2);
+            minimum = minimum.min(score);
+        }
+        Some(Self::from_sums(count, origin, sum, squares, Some(minimum)))
+    }
+
+    /// Statistics from the sums of `score - origin` and of its square.
+    pub fn from_sums(
+        count: usize,
+        origin: f64,
+        sum: f64,
+        squares: f64,
+        minimum: Option<f64>,
+    ) -> Self {
+        let shift = sum / count as f64;
+        let deviation = (squares / count as f64 - shift * shift).max(0.0).sqrt();
+        Self { count, mean: origin + shift, deviation, minimum }
+    }
+
+    /// The statistics with the given scores of the row taken out, or `None` if none is left. The
+    /// minimum stays as it is.
+    pub fn without(&self, scores: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let (mut count, mut sum) = (self.count, 0.0);
+        let mut squares = self.deviation.powi(2) * count as f64;
+        for score in scores.into_iter().filter(|score| score.is_finite()) {
+            count = count.checked_sub(1)?;
+            sum -= score - self.mean;
+            squares -= (score - self.mean).powi(2);
+        }
+        (count > 0).then(|| Self::from_sums(count, self.mean, sum, squares, self.minimum))
+    }
+}
