@@ -125,8 +125,15 @@ impl ScoreTable {
 
     /// A cell for `entry`, in this table's units, as a similarity; NaN if it counts as failed.
     pub fn similarity(&self, entry: u32, cell: f64) -> f64 {
-        let void = !cell.is_finite() || self.voided.binary_search(&entry).is_ok();
-        if void { f64::NAN } else { cell * self.sign }
+        if self.voided.binary_search(&entry).is_ok() { f64::NAN } else { self.signed(cell) }
+    }
+
+    fn signed(&self, cell: f64) -> f64 {
+        if cell.is_finite() { cell * self.sign } else { f64::NAN }
+    }
+
+    fn matrix_row<'a>(&self, matrix: &'a [f64], probe: usize) -> &'a [f64] {
+        matrix.chunks_exact(self.roster.len().max(1)).nth(probe).unwrap_or_default()
     }
 
     /// Counts every comparison with these entries as failed.
@@ -145,9 +152,7 @@ impl ScoreTable {
                     .for_each(&mut emit);
             }
             Cells::Double(matrix) => {
-                let row =
-                    matrix.chunks_exact(self.roster.len().max(1)).nth(probe).unwrap_or_default();
-                (0..).zip(row.iter().copied()).for_each(&mut emit);
+                (0..).zip(self.matrix_row(matrix, probe).iter().copied()).for_each(&mut emit);
             }
             Cells::Lists { ends, entries, scores } => {
                 let span = list_span(ends, probe);
@@ -162,15 +167,31 @@ impl ScoreTable {
 
     /// A probe's similarities by roster index; NaN where there is none.
     pub fn row(&self, probe: usize) -> Vec<f64> {
-        let mut row = vec![f64::NAN; self.roster.len()];
-        self.for_each_score(probe, |entry, score| row[entry as usize] = score);
+        let (width, signed) = (self.roster.len(), |cell| self.signed(cell));
+        let mut row: Vec<f64> = match &*self.cells {
+            Cells::Single(matrix) => matrix.row(probe).iter().map(|&c| signed(c.into())).collect(),
+            Cells::Double(matrix) => {
+                self.matrix_row(matrix, probe).iter().map(|&cell| signed(cell)).collect()
+            }
+            Cells::Lists { .. } => {
+                let mut row = vec![f64::NAN; width];
+                self.for_each_score(probe, |entry, score| row[entry as usize] = score);
+                row
+            }
+        };
+        row.resize(width, f64::NAN);
+        for &entry in &self.voided {
+            row.get_mut(entry as usize).into_iter().for_each(|score| *score = f64::NAN);
+        }
         row
     }
 
     /// The evidence for a probe. An incomplete table gives the list alone.
     pub fn evidence(&self, probe: usize, needs: &Needs) -> Evidence {
         if self.complete {
-            return Evidence::from_row(&self.row(probe), &self.roster, needs);
+            let row = self.row(probe);
+            let rest = Evidence::from_row(&row, &self.roster, &Needs { row: false, ..*needs });
+            return Evidence { row: needs.row.then_some(row), ..rest };
         }
         let mut list = Vec::with_capacity(64);
         self.for_each_score(probe, |entry, score| list.push((entry, score)));

@@ -207,14 +207,12 @@ impl Known {
         let mut numbers = Vec::with_capacity(keys.lines.len());
         for ((id, subject), &line) in keys.ids.iter().zip(keys.subjects.iter()).zip(&keys.lines) {
             let number = self.ids.intern(id);
+            let known = self.subjects.get(number as usize);
             if number as usize == self.subjects.len() {
                 self.subjects.push(subject);
-            } else if self.subjects.get(number as usize) != subject {
-                return Err(Error::at(
-                    path,
-                    line,
-                    two_subjects(id, self.subjects.get(number as usize), subject),
-                ));
+            } else if known.bytes().ne(subject.bytes()) {
+                // By bytes, since `memcmp` is very slow on empty text that has no allocation.
+                return Err(Error::at(path, line, two_subjects(id, known, subject)));
             }
             numbers.push(number);
         }
