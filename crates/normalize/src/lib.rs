@@ -12,7 +12,7 @@
 //! use rankcast_normalize::ListNorm;
 //!
 //! // Entry 7 is in every list, whoever the probe is.
-//! let lists = (10..60).map(|other| [(7, 1.5), (other, 0.5)]);
+//! let lists = (10..60).map(|other| [(7, [1.5; 2]), (other, [0.5; 2])]);
 //! let norm = ListNorm::fit(lists, 100);
 //! assert!(norm.entry(7).standardise(2.0) < norm.entry(10).standardise(2.0));
 //! ```
@@ -26,7 +26,7 @@ mod row_norm;
 mod whitener;
 
 pub use directions::Directions;
-pub use list::{ListScale, Tail, median};
+pub use list::{ListScale, Tail};
 pub use list_norm::{EntryNorm, ListNorm};
 pub use row::StandardRow;
 pub use row_norm::{NormalisedRow, RowNorm};

@@ -1,6 +1,6 @@
 //! Normalising a candidate list by its own scores.
 
-use rankcast_core::Candidate;
+use rankcast_core::{Candidate, median};
 use serde::{Deserialize, Serialize};
 
 /// The impostors of a list: everything below its top hit.
@@ -60,13 +60,6 @@ impl ListScale {
     pub fn relative(&self, score: f64, tail: Tail) -> f64 {
         self.excess(score, tail) / self.width(tail)
     }
-}
-
-/// The middle value, or the lower of the middle two; `None` if there is none.
-pub fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<f64> = values.collect();
-    let middle = values.len().checked_sub(1)? / 2;
-    Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
 }
 
 #[cfg(test)]

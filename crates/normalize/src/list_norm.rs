@@ -25,6 +25,8 @@ pub struct EntryNorm {
     pub hubness: f32,
     /// How often it was in the first ten.
     pub appearances: f32,
+    /// Its mean [absolute](crate::ListScale::absolute) score there, drawn towards 0.
+    pub level: f32,
 }
 
 impl EntryNorm {
@@ -55,26 +57,32 @@ struct Sums {
     scores: f64,
     squares: f64,
     appearances: f64,
+    levels: f64,
 }
 
 impl ListNorm {
-    /// Learns from lists of `(entry, score)` of impostors, best first, on a gallery of `entries`.
-    /// Scores are [relative](crate::ListScale::relative) to their list.
+    /// Learns from lists of impostors, best first, on a gallery of `entries`. Each is an entry
+    /// with its [relative](crate::ListScale::relative) and its
+    /// [absolute](crate::ListScale::absolute) score.
     pub fn fit(
-        lists: impl IntoIterator<Item = impl IntoIterator<Item = (u32, f64)>>,
+        lists: impl IntoIterator<Item = impl IntoIterator<Item = (u32, [f64; 2])>>,
         entries: usize,
     ) -> Self {
         let (mut seen, mut all, mut heads) = (HashMap::default(), Sums::default(), Vec::new());
         for list in lists {
             let mut head = Vec::with_capacity(COUNTED_RANKS);
-            for (rank, (entry, score)) in list.into_iter().enumerate() {
+            for (rank, (entry, [score, level])) in list.into_iter().enumerate() {
                 let score = if score > 0.0 { score.min(LARGEST) } else { 0.0 };
+                let counted = rank < COUNTED_RANKS;
+                let level =
+                    if counted && !level.is_nan() { level.clamp(-LARGEST, LARGEST) } else { 0.0 };
                 for sums in [seen.entry(entry).or_default(), &mut all] {
                     sums.scores += score;
                     sums.squares += score * score;
-                    sums.appearances += f64::from(rank < COUNTED_RANKS);
+                    sums.appearances += f64::from(counted);
+                    sums.levels += level;
                 }
-                head.extend((rank < COUNTED_RANKS).then_some(entry));
+                head.extend(counted.then_some(entry));
             }
             heads.push(head);
         }
@@ -91,6 +99,7 @@ impl ListNorm {
                 deviation: ratio(scatter, all.squares, 0.3).sqrt() as f32,
                 hubness: ratio(sums.appearances, all.appearances, 0.1).ln() as f32,
                 appearances: sums.appearances as f32,
+                level: (sums.levels / (sums.appearances + 1.0)) as f32,
             }
         };
         let mut seen: Vec<(u32, Sums)> = seen.into_iter().collect();
@@ -127,7 +136,9 @@ mod tests {
 
     #[test]
     fn an_entry_counts_zero_where_it_is_not_listed() {
-        let norm = ListNorm::fit([vec![(0, 2.0), (1, 1.0)], vec![(0, 4.0)]], 3);
+        let norm =
+            ListNorm::fit([vec![(0, [2.0, 1.0]), (1, [1.0, -3.0])], vec![(0, [4.0, 50.0])]], 3);
+        assert_eq!([0, 1, 2].map(|entry| norm.entry(entry).level), [7.0 / 3.0, -1.5, 0.0]);
         assert_eq!([0, 1, 2].map(|entry| norm.entry(entry).mean), [3.0, 0.5, 0.0]);
         assert!(norm.entry(0).hubness > 0.0 && norm.entry(2).hubness < 0.0);
         assert_eq!(norm.entry(1).hubness, 0.0);
@@ -136,7 +147,10 @@ mod tests {
 
     #[test]
     fn keeps_the_hubs_of_a_huge_gallery_and_forgets_the_rest() {
-        let norm = ListNorm::fit((0..200_000).map(|other| [(999_999, 2.0), (other, 1.0)]), 1 << 20);
+        let norm = ListNorm::fit(
+            (0..200_000).map(|other| [(999_999, [2.0; 2]), (other, [1.0; 2])]),
+            1 << 20,
+        );
         assert_eq!((norm.entries.len(), norm.entry(999_999).mean), (MOST_ENTRIES, 2.0));
     }
 }

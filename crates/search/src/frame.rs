@@ -90,12 +90,8 @@ impl Frame {
             .filter_map(|e| Some((gallery.row(e), factor(gallery.squares[e], metric)?)))
             .collect();
         let median = |axis: usize| {
-            let mut values: Vec<_> =
-                sample.iter().map(|(row, by)| row[axis] * *by as f32).collect();
-            match values.len() {
-                0 => 0.0,
-                count => *values.select_nth_unstable_by(count / 2, f32::total_cmp).1,
-            }
+            let values = sample.iter().map(|(row, by)| f64::from(row[axis] * *by as f32));
+            rankcast_core::median(values).unwrap_or(0.0) as f32
         };
         Self { metric, centre: (0..dimension).map(median).collect(), slack: Self::slack(dimension) }
     }

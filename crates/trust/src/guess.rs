@@ -31,7 +31,7 @@ pub(crate) fn guess_subjects(model: &Trust, training: &Training<'_>) -> Result<V
     }
     // Somebody who surely comes often is also the likelier subject of a doubtful search. This
     // decides only which score is left out: the predictor itself never counts an entry's wins.
-    let usual = rankcast_normalize::median(visits.values().copied()).unwrap_or(1.0);
+    let usual = rankcast_core::median(visits.values().copied()).unwrap_or(1.0);
     let merit = |(candidate, odds): &(Candidate, f64)| {
         let often = visits.get(&candidate.subject).map_or(0.0, |visits| visits / usual);
         often.max(1.0).powi(2) / (1.0 + (-odds).exp())

@@ -85,7 +85,7 @@ fn one_probe() -> Result<()> {
 }
 
 fn typical(seconds: Vec<f64>) -> Result<f64> {
-    rankcast_normalize::median(seconds.into_iter()).context("there is no probe")
+    rankcast_core::median(seconds).context("there is no probe")
 }
 
 fn lists() -> Result<()> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use rankcast_core::{Error, Eyes, Point, Result, Sample, SampleSource};
+use rankcast_core::{Error, Eyes, Point, Result, Sample, SampleSource, median};
 use rayon::prelude::*;
 
 use super::EyeLocator;
@@ -72,24 +72,19 @@ struct Find {
     score: f32,
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or_default()
-}
-
 impl EyeFilters {
     /// Learns from at most 400 of the gallery's images that have marked eyes, passing over those
     /// that cannot be read. With none left, it is an [`Error::Data`].
     pub fn train(gallery: &[SampleSource]) -> Result<Self> {
         let Learned { filters: [face, left, right], used } = learn(gallery)?;
-        let share = median(used.iter().map(|&(_, share)| share).collect());
+        let share = median(used.iter().map(|&(_, share)| share)).unwrap_or_default();
         let filters = Self { face, left, right, share, usual: 0.0 };
         let scored = used.par_iter().step_by(used.len().div_ceil(SCORED_IMAGES));
         let scores = scored.filter_map(|(source, _)| {
             let face = Face::open(source).ok()?;
             Some(f64::from(filters.refine(face.pyramid(), face.nominal_eyes()).ok()?.score))
         });
-        Ok(Self { usual: median(scores.collect()) as f32, ..filters })
+        Ok(Self { usual: median(scores.collect::<Vec<_>>()).unwrap_or_default() as f32, ..filters })
     }
 
     /// The eyes in an image in memory. If nothing looks like a face, it is an [`Error::Sample`].

@@ -1,7 +1,6 @@
 //! Duplicates and hubs, from each entry's nearest other subjects.
 
-use rankcast_core::{Evidence, PairScores, Roster};
-use rankcast_normalize::median;
+use rankcast_core::{Evidence, PairScores, Roster, median};
 use serde::Serialize;
 
 use super::NamedEntry;
@@ -127,8 +126,7 @@ impl<'a> Neighbours<'a> {
         self.pairs.dedup_by_key(|pair| pair.0);
         let typical_spread =
             median(self.tails.iter().flatten().map(|tail| tail.spread)).unwrap_or(f64::NAN);
-        let typical_floor =
-            median(std::mem::take(&mut self.floors).into_iter()).unwrap_or(f64::NAN);
+        let typical_floor = median(std::mem::take(&mut self.floors)).unwrap_or(f64::NAN);
         let own: Vec<f64> = (0..self.roster.len() as u32).map(|e| scores.score(e, e)).collect();
         let bar = (self.roster.len() as f64).ln();
 

@@ -3,11 +3,10 @@
 use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
+use super::unit::Unit;
 use super::{Lesson, Utilities};
 use crate::shortlist::{Column, PLACES, Shortlist, Values};
 
-/// No standardised feature is further from 0.
-const LIMIT: f32 = 12.0;
 /// Keeps the odds of "none of them" finite when every mate was on its shortlist.
 const INTERCEPT_RIDGE: f64 = 0.01;
 /// The strongest penalty on the weight of the consensus: any labels may set its temperature.
@@ -37,30 +36,6 @@ impl Design {
     }
 }
 
-/// A shift and a scale. What is not finite counts as the mean.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-struct Unit {
-    mean: f32,
-    scale: f32,
-}
-
-impl Unit {
-    /// `None` if the values do not vary.
-    fn fit(values: impl Iterator<Item = f32> + Clone) -> Option<Self> {
-        let values = values.filter(|value| value.is_finite()).map(f64::from);
-        let count = values.clone().count() as f64;
-        let mean = values.clone().sum::<f64>() / count;
-        let deviation = (values.map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt();
-        let varies = deviation > 1e-5 * (1.0 + mean.abs());
-        varies.then(|| Self { mean: mean as f32, scale: deviation.recip() as f32 })
-    }
-
-    fn apply(self, value: f32) -> f32 {
-        let scaled = (value - self.mean) * self.scale;
-        if scaled.is_finite() { scaled.clamp(-LIMIT, LIMIT) } else { 0.0 }
-    }
-}
-
 /// Which features count, by their index in a shortlist, and in what unit.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Standardiser {
@@ -80,21 +55,18 @@ impl Standardiser {
         // Impostor scores with an exponential tail of scale β have log-odds of slope 1/β.
         let vote = |at: usize| {
             let tails = lists().map(|list| Rivals::of(&list.columns[at].values).spread);
-            let usual = rankcast_normalize::median(tails.map(f64::from).filter(|s| s.is_normal()));
+            let usual = rankcast_core::median(tails.map(f64::from).filter(|s| s.is_normal()));
             Some((at, usual?.recip() as f32))
         };
         let votes: Vec<_> =
             used.clone().filter(|&at| layout.columns[at].votes).filter_map(vote).collect();
 
-        // The first two places are where a search is decided, so they set the units.
-        let leading = |values: Values| [values[0], values[1]];
-        let consensus = Unit::fit(lists().flat_map(|list| leading(consensus(&votes, list))));
-        let column = |at: usize| {
-            Some((at, Unit::fit(lists().flat_map(|list| leading(list.columns[at].values)))?))
-        };
+        let consensus = Unit::of_candidates(lessons, |list| consensus(&votes, list));
+        let column =
+            |at: usize| Some((at, Unit::of_candidates(lessons, |list| list.columns[at].values)?));
         let shared = |at: usize| Some((at, Unit::fit(lists().map(|list| list.shared[at]))?));
         Self {
-            consensus: consensus.unwrap_or(Unit { mean: 0.0, scale: 1.0 }),
+            consensus: consensus.unwrap_or(Unit::PLAIN),
             columns: used.filter_map(column).collect(),
             shared: (0..layout.shared.len()).filter_map(shared).collect(),
             votes,

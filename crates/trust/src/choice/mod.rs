@@ -2,6 +2,7 @@
 
 mod design;
 mod newton;
+mod unit;
 
 use ndarray::Array1;
 use rand::RngExt;
@@ -25,6 +26,14 @@ pub(crate) struct Lesson<'a> {
     pub mate: Option<u32>,
     pub weight: f64,
     pub fold: usize,
+}
+
+impl Lesson<'_> {
+    /// The mate's place, or [`PLACES`] for "none of them".
+    fn answer(&self) -> usize {
+        let mut subjects = self.shortlist.candidates.iter().map(|c| Some(c.subject));
+        subjects.position(|subject| subject == self.mate).unwrap_or(PLACES)
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -52,10 +61,8 @@ impl ChoiceFit {
     pub fn new(lessons: &[Lesson<'_>], ridge: Option<f64>) -> Result<Self> {
         let standardiser = Standardiser::fit(lessons);
         let case = |lesson: &Lesson<'_>| {
-            let mut subjects = lesson.shortlist.candidates.iter().map(|c| Some(c.subject));
-            let answer = subjects.position(|subject| subject == lesson.mate).unwrap_or(PLACES);
             let design: Design = standardiser.design(lesson.shortlist);
-            (lesson.fold, Case { design, answer, weight: lesson.weight })
+            (lesson.fold, Case { design, answer: lesson.answer(), weight: lesson.weight })
         };
         let cases = lessons.iter().map(case).collect();
         let mut fit = Self { weights: standardiser.prior(), standardiser, cases, ridge: 0.0 };

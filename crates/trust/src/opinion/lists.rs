@@ -67,7 +67,9 @@ impl<'a> List<'a> {
             let (_, entry) = known[place]?;
             let score = soften(entry.standardise(scale.relative(candidate.score, tail) as f32));
             let ([expected, typical], hubness) = (company[place], entry.hubness);
-            Some([score - HUB_PENALTY * hubness, hubness, entry.deviation.ln(), expected, typical])
+            let above_usual = soften(scale.absolute(candidate.score) as f32 - entry.level);
+            let vote = score - HUB_PENALTY * hubness;
+            Some([vote, hubness, entry.deviation.ln(), expected, typical, above_usual])
         });
         shortlist.shared.extend([scale.absolute(tail.floor) as f32, scale.width(tail).ln() as f32]);
     }
@@ -115,7 +117,8 @@ pub(super) fn norm(
     let impostors = |visit: &Visit<'_>| {
         let list = List::new(visit.evidence, roster, depth);
         let others = list.subjects.iter().filter(|c| Some(c.subject) != visit.mate);
-        others.map(|c| (c.entry, scale.relative(c.score, list.tail))).collect::<Vec<_>>()
+        let scaled = |score| [scale.relative(score, list.tail), scale.absolute(score)];
+        others.map(|c| (c.entry, scaled(c.score))).collect::<Vec<_>>()
     };
     ListNorm::fit(visits.iter().map(impostors), roster.len())
 }

@@ -1,8 +1,8 @@
 //! Geometries in which the directions that carry no identity are discounted.
 
 use ndarray::{Array1, Array2, ArrayView1, Axis};
-use rankcast_core::{Context, Result};
-use rankcast_normalize::{Whitener, median};
+use rankcast_core::{Context, Result, median};
+use rankcast_normalize::Whitener;
 use serde::{Deserialize, Serialize};
 
 use super::embedding::Source;

@@ -42,6 +42,35 @@ fn on_independent_scores_the_opinions_add_nothing_and_reranking_stays_off() {
 }
 
 #[test]
+fn a_score_far_above_all_that_were_seen_is_believed_but_not_without_bound() {
+    let world = World::new(0..150, 1, LISTS);
+    let trust = world.fit(&independent(&world, 0..150), &[], false);
+    let [high, huge] = [8.0, 800.0].map(|score| {
+        let mut row = normals(99, 0, 150).mapv(f64::from).to_vec();
+        row[7] = score;
+        world.judge(&trust, &[(7, Evidence::from_row(&row, &world.roster, &LISTS))])[0].0
+    });
+    assert!(high > 19f64.ln() && (huge - high).abs() < 0.5, "{high}, {huge}");
+}
+
+#[test]
+fn a_few_mates_among_many_strangers_still_stand_out_at_the_top() {
+    let world = World::new(0..150, 1, LISTS);
+    let searches = |seed: u64| -> Vec<Search> {
+        let search = |probe: u32| {
+            let mut row = normals(seed, probe.into(), 150).mapv(f64::from).to_vec();
+            row.iter_mut().skip(probe as usize).take(1).for_each(|mate| *mate += 3.0);
+            (probe, Evidence::from_row(&row, &world.roster, &LISTS))
+        };
+        (0..6000).map(search).collect()
+    };
+    let mut judged = world.judge(&world.fit(&searches(1), &[], false), &searches(2));
+    judged.sort_by(|a, b| b.0.total_cmp(&a.0));
+    // One search in 40 has a mate at all.
+    assert!(accuracy(&judged[..12]) > 0.6, "{:?}", &judged[..12]);
+}
+
+#[test]
 fn the_gain_stays_when_all_traffic_was_strangers_to_the_gallery() {
     for needs in KINDS {
         let before = World::new(0..160, 1, needs);
