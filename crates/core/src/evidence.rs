@@ -45,7 +45,7 @@ impl Evidence {
     pub fn from_row(row: &[f64], roster: &Roster, needs: &Needs) -> Self {
         let mut evidence = Self::from_list((0..).zip(row.iter().copied()), roster, needs.depth);
         if needs.stats || needs.minimum {
-            evidence.stats = RowStats::of(row.iter().copied());
+            evidence.stats = RowStats::of_row(row);
         }
         evidence.row = needs.row.then(|| row.to_vec());
         evidence
@@ -125,7 +125,7 @@ impl Evidence {
             for &entry in roster.entries_of(subject) {
                 row.get_mut(entry as usize).into_iter().for_each(|score| *score = f64::NAN);
             }
-            evidence.stats = self.stats.and_then(|_| RowStats::of(row.iter().copied()));
+            evidence.stats = self.stats.and_then(|_| RowStats::of_row(row));
         } else {
             let gone = self.top.iter().filter(|candidate| candidate.subject == subject);
             evidence.stats = self.stats.and_then(|stats| stats.without(gone.map(|c| c.score)));

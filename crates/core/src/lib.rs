@@ -36,6 +36,7 @@ mod roster;
 mod sample;
 mod seed;
 mod stats;
+mod survey;
 mod table;
 mod vectors;
 
@@ -54,5 +55,6 @@ pub use roster::Roster;
 pub use sample::{Eyes, Point, Sample, SampleSource};
 pub use seed::{DEFAULT_SEED, SeededRng, seeded};
 pub use stats::RowStats;
+pub use survey::survey;
 pub use table::{Cells, ScoreTable};
 pub use vectors::{Metric, Vectors};

@@ -29,6 +29,29 @@ impl RowStats {
         Some(Self::from_sums(count, origin, sum, squares, Some(minimum)))
     }
 
+    /// As [`of`](Self::of), in eight sums side by side, which vectorise.
+    #[inline]
+    pub fn of_row(row: &[f64]) -> Option<Self> {
+        let (origin, (eights, rest)) = (*row.first()?, row.as_chunks::<8>());
+        let (mut sums, mut squares, mut least) = ([0.0; 8], [0.0; 8], [origin; 8]);
+        let mut padded = [origin; 8];
+        padded[..rest.len()].copy_from_slice(rest);
+        let mut add = |eight: &[f64; 8]| {
+            for (lane, &score) in eight.iter().enumerate() {
+                sums[lane] += score - origin;
+                squares[lane] += (score - origin).powi(2);
+                least[lane] = if score < least[lane] { score } else { least[lane] };
+            }
+        };
+        eights.iter().for_each(&mut add);
+        add(&padded);
+        let [sum, squares] = [sums, squares].map(|lanes| lanes.iter().sum::<f64>());
+        if !sum.is_finite() {
+            return Self::of(row.iter().copied());
+        }
+        Some(Self::from_sums(row.len(), origin, sum, squares, least.into_iter().reduce(f64::min)))
+    }
+
     /// Statistics from the sums of `score - origin` and of its square.
     pub fn from_sums(
         count: usize,

@@ -1,6 +1,6 @@
 //! The part of a gallery that a matcher learns from.
 
-use rankcast_core::{Error, Result, Sample, SampleSource};
+use rankcast_core::{Error, Result, Sample, SampleSource, survey};
 use rayon::prelude::*;
 
 use crate::Face;
@@ -12,9 +12,9 @@ pub fn training_faces<T: Send>(
     most: usize,
     extract: impl Fn(&Face) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let count = gallery.len().min(most);
-    let open = |index: usize| extract(&Face::open(&gallery[index * gallery.len() / count])?);
-    let results: Vec<_> = (0..count).into_par_iter().map(open).collect();
+    let chosen = Vec::from_iter(survey(gallery.len(), most));
+    let open = |index: usize| extract(&Face::open(&gallery[index])?);
+    let results: Vec<_> = chosen.into_par_iter().map(open).collect();
     let cause = results.iter().find_map(|result| result.as_ref().err());
     let cause = cause.map_or(String::new(), |cause| format!(": {cause}"));
     let usable: Vec<T> = results.into_iter().flatten().collect();

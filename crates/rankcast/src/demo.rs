@@ -64,7 +64,7 @@ pub fn demo(save: Option<&Path>, seed: u64, watch: &Watch) -> Result<Demo> {
         let alike: Vec<_> =
             (0..traffic.len()).filter(|&probe| predictions[probe].decision == decision).collect();
         examples.extend(
-            crate::data::survey(alike.len(), SHOWN).map(|at| {
+            rankcast_core::survey(alike.len(), SHOWN).map(|at| {
                 LabelledPrediction::of(&traffic, alike[at], predictions[alike[at]].clone())
             }),
         );

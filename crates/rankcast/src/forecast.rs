@@ -1,10 +1,9 @@
 //! Accuracy at a larger gallery.
 
 use rankcast_cmc::{Forecast, Rates, Search};
-use rankcast_core::{DEFAULT_SEED, Needs};
+use rankcast_core::{DEFAULT_SEED, Needs, survey};
 use rayon::prelude::*;
 
-use crate::data::survey;
 use crate::{Data, Error, Result};
 
 /// The most labelled probes that are read. More would be lost in the error of the model.

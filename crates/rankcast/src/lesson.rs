@@ -1,10 +1,9 @@
 //! The examples and the traffic that a predictor learns from.
 
 use rankcast_calibrate::subject_folds;
-use rankcast_core::{Evidence, Example, Groups, Needs, Training, Truth};
+use rankcast_core::{Evidence, Example, Groups, Needs, Training, Truth, survey};
 use rayon::prelude::*;
 
-use crate::data::survey;
 use crate::{Data, Error, Result};
 
 /// The number of cross-fitting folds, where there are that many subjects.

@@ -39,7 +39,7 @@ fn stretch(gallery: &Gallery, probes: &[&[f32]], start: usize, keep: Keep) -> Ve
         let floor = floor(row, keep.templates);
         let list = entries.iter().copied().zip(row.iter().copied());
         Evidence {
-            stats: keep.stats.then(|| stats(row)).flatten(),
+            stats: keep.stats.then(|| RowStats::of_row(row)).flatten(),
             row: keep.row.then(|| row.to_vec()),
             top: gallery.best(list.filter(|&(_, score)| score >= floor), keep.templates),
             failed: row.iter().filter(|score| score.is_nan()).count(),
@@ -47,28 +47,6 @@ fn stretch(gallery: &Gallery, probes: &[&[f32]], start: usize, keep: Keep) -> Ve
         }
     };
     (0..probes.len()).map(evidence).collect()
-}
-
-/// As [`RowStats::of`], in eight sums side by side, which vectorise.
-fn stats(row: &[f64]) -> Option<RowStats> {
-    let (origin, (eights, rest)) = (*row.first()?, row.as_chunks::<8>());
-    let (mut sums, mut squares, mut least) = ([0.0; 8], [0.0; 8], [origin; 8]);
-    let mut padded = [origin; 8];
-    padded[..rest.len()].copy_from_slice(rest);
-    let mut add = |eight: &[f64; 8]| {
-        for (lane, &score) in eight.iter().enumerate() {
-            sums[lane] += score - origin;
-            squares[lane] += (score - origin).powi(2);
-            least[lane] = if score < least[lane] { score } else { least[lane] };
-        }
-    };
-    eights.iter().for_each(&mut add);
-    add(&padded);
-    let [sum, squares] = [sums, squares].map(|lanes| lanes.iter().sum::<f64>());
-    if !sum.is_finite() {
-        return RowStats::of(row.iter().copied());
-    }
-    Some(RowStats::from_sums(row.len(), origin, sum, squares, least.into_iter().reduce(f64::min)))
 }
 
 /// A score that at least `k` of the row reach: the least of the maxima of `k` pieces.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rankcast_core::{Assessment, Error, Example, Fitted, Needs, Result, Trainer, Training};
+use rankcast_core::{Assessment, Error, Example, Fitted, Needs, Result, Trainer, Training, survey};
 use rayon::prelude::*;
 
 use crate::Trust;
@@ -11,7 +11,7 @@ use crate::choice::{ChoiceFit, Lesson};
 use crate::guess::guess_subjects;
 use crate::opinion::{Frame, Opinions};
 use crate::shortlist::Shortlist;
-use crate::traffic::{Visit, shares, spread, visits};
+use crate::traffic::{Visit, shares, visits};
 
 /// The subjects of a list that are read.
 const DEPTH: usize = 50;
@@ -133,7 +133,7 @@ fn lessons<'a>(examples: &[Example], shortlists: &'a [Shortlist]) -> Result<Vec<
     if counted.is_empty() {
         return Err(Error::Data("there is no labelled probe to learn from".to_owned()));
     }
-    let chosen = spread(counted.len(), MOST_LESSONS).map(|at| counted[at]);
+    let chosen = survey(counted.len(), MOST_LESSONS).map(|at| counted[at]);
     let shares = shares(chosen.clone().map(|(example, _)| example.group));
     let lesson = |(example, shortlist): (&Example, _)| Lesson {
         shortlist,

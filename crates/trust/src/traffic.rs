@@ -60,9 +60,3 @@ pub(crate) fn shares<K: Eq + std::hash::Hash>(
     let cap = LEAST_CAP.max(3 * sizes.get(sizes.len() / 2).unwrap_or(&0)) as f64;
     counts.into_iter().map(|(visitor, count)| (visitor, (cap / count as f64).min(1.0))).collect()
 }
-
-/// At most `most` indexes below `count`, evenly spread.
-pub(crate) fn spread(count: usize, most: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-    let taken = count.min(most);
-    (0..taken).map(move |at| at * count / taken)
-}

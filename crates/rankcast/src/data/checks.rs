@@ -5,11 +5,11 @@ use std::path::Path;
 
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
-use rankcast_core::{Needs, SampleSource, ScoreTable, Truth, Vectors};
+use rankcast_core::{Needs, SampleSource, ScoreTable, Truth, Vectors, survey};
 use rankcast_metrics::{Outcome, mates_score_worse};
 use rayon::prelude::*;
 
-use super::{Data, Queries, survey};
+use super::{Data, Queries};
 use crate::{Error, Result, Watch};
 
 /// The fewest probes on which a constant column is taken for more than chance.

@@ -9,7 +9,9 @@ mod retry;
 
 use std::sync::Arc;
 
-use rankcast_core::{Evidence, Needs, Probes, Roster, SampleSource, ScoreTable, Truth, Vectors};
+use rankcast_core::{
+    Evidence, Needs, Probes, Roster, SampleSource, ScoreTable, Truth, Vectors, survey,
+};
 use rayon::prelude::*;
 
 pub(crate) use self::gallery::Engine;
@@ -328,10 +330,4 @@ impl Data {
             }
         }
     }
-}
-
-/// Up to `most` indexes, spread evenly below `count`.
-pub(crate) fn survey(count: usize, most: usize) -> impl Iterator<Item = usize> + Clone {
-    let taken = count.min(most);
-    (0..taken).map(move |step| step * count / taken)
 }

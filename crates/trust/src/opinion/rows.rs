@@ -1,12 +1,12 @@
 //! What a full row says, in the light of the traffic's rows.
 
 use ndarray::{Array1, Array2};
-use rankcast_core::{Candidate, Context, Error, Evidence, Result, Roster};
+use rankcast_core::{Candidate, Context, Error, Evidence, Result, Roster, survey};
 use rankcast_normalize::{ListScale, NormalisedRow, RowNorm, StandardRow};
 use serde::{Deserialize, Serialize};
 
 use crate::shortlist::{Shortlist, best, soften};
-use crate::traffic::{Visit, spread};
+use crate::traffic::Visit;
 
 /// The most scores of the traffic that are learned from.
 const MOST_CELLS: usize = 1 << 24;
@@ -69,7 +69,7 @@ pub(super) fn norm(
     context: &Context<'_>,
     visits: &[Visit<'_>],
 ) -> Result<RowNorm> {
-    let chosen = spread(visits.len(), MOST_CELLS / columns.len().max(1));
+    let chosen = survey(visits.len(), MOST_CELLS / columns.len().max(1));
     let mut rows = Array2::zeros((chosen.len(), columns.len()));
     for (mut row, at) in rows.rows_mut().into_iter().zip(chosen) {
         row.assign(&ndarray::aview1(&columns.standardise(context, visits[at].evidence)?));

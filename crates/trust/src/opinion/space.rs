@@ -1,12 +1,12 @@
 //! Geometries in which the directions that carry no identity are discounted.
 
 use ndarray::{Array1, Array2, ArrayView1, Axis};
-use rankcast_core::{Context, Result, median};
+use rankcast_core::{Context, Result, median, survey};
 use rankcast_normalize::Whitener;
 use serde::{Deserialize, Serialize};
 
 use super::embedding::Source;
-use crate::traffic::{Visit, spread};
+use crate::traffic::Visit;
 
 /// The directions that each whitener models.
 const RANK: usize = 128;
@@ -37,7 +37,7 @@ impl Space {
         let (dimension, roster) = (source.dimension(), context.roster);
         let entry = |entry: u32| source.entry(entry).map(|(vector, factor)| &vector * factor);
         let (mut probes, mut pairs) = (Vec::new(), Vec::new());
-        for visit in spread(visits.len(), MOST_VECTORS).map(|at| visits[at]) {
+        for visit in survey(visits.len(), MOST_VECTORS).map(|at| visits[at]) {
             let Some(probe) = source.probe(visit.evidence, None)? else { continue };
             let template = visit.mate.filter(|_| visit.sure).and_then(|mate| {
                 let listed = visit.evidence.top.iter().find(|c| c.subject == mate);
@@ -46,7 +46,7 @@ impl Space {
             pairs.extend(template.map(|template| &probe - &template));
             probes.push(probe);
         }
-        let entries = spread(roster.len(), MOST_VECTORS).filter_map(|at| entry(at as u32));
+        let entries = survey(roster.len(), MOST_VECTORS).filter_map(|at| entry(at as u32));
         let (entries, gallery_mean) = centred(&entries.collect::<Vec<_>>(), dimension);
         let (probes, probe_mean) = centred(&probes, dimension);
         let (mut pairs, _) = centred(&pairs, dimension);
@@ -56,7 +56,7 @@ impl Space {
             pair /= (pair.dot(&pair) / usual + 0.1).sqrt();
         }
 
-        let enough: Vec<_> = spread(entries.nrows(), probes.nrows().max(4 * dimension)).collect();
+        let enough: Vec<_> = survey(entries.nrows(), probes.nrows().max(4 * dimension)).collect();
         let mut all = probes;
         all.append(Axis(0), entries.select(Axis(0), &enough).view()).map_err(crate::failed)?;
         let (total, within) = (Geometry::fit(&all, &entries)?, Geometry::fit(&pairs, &entries)?);
@@ -69,7 +69,7 @@ impl Geometry {
     fn fit(rows: &Array2<f32>, entries: &Array2<f32>) -> Result<Self> {
         let shrinkage = 0.05 + rows.ncols() as f32 / rows.nrows().max(1) as f32;
         let whitener = Whitener::fit(rows.view(), RANK, shrinkage)?;
-        let sample = entries.select(Axis(0), &spread(entries.nrows(), 256).collect::<Vec<_>>());
+        let sample = entries.select(Axis(0), &survey(entries.nrows(), 256).collect::<Vec<_>>());
         let squares = sample.pow2().sum() - whitener.discounted(sample.view())?.pow2().sum();
         let scale = Some(sample.nrows() as f32 / squares).filter(|scale| scale.is_normal());
         Ok(Self { whitener, scale: scale.unwrap_or(1.0) })
