@@ -152,6 +152,32 @@ fn gains(examples: &[Example], answers: &[Assessment]) -> bool {
         let gain = f64::from(example.agrees_with(answer)) - f64::from(example.is_correct());
         *by_subject.entry(example.group).or_default() += example.weight * gain;
     }
-    let error = by_subject.values().map(|gain| gain * gain).sum::<f64>().sqrt();
-    by_subject.values().sum::<f64>() > RERANK_EVIDENCE * error
+    is_significant(by_subject.values().copied().filter(|&gain| gain != 0.0))
+}
+
+/// Whether gains add up to more than chance. The smallest is taken off as a correction for
+/// continuity, without which three wins and no loss would pass.
+fn is_significant(gains: impl Iterator<Item = f64> + Clone) -> bool {
+    let error = gains.clone().map(|gain| gain * gain).sum::<f64>().sqrt();
+    let step = gains.clone().map(f64::abs).fold(f64::INFINITY, f64::min);
+    gains.sum::<f64>() - step > RERANK_EVIDENCE * error
+}
+
+#[cfg(test)]
+mod tests {
+    use std::iter::repeat_n;
+
+    use super::*;
+
+    #[test]
+    fn a_gain_needs_the_wins_of_the_exact_sign_test_or_one_more() {
+        // The fewest wins with scipy.stats.binomtest(wins, wins + losses, alternative="greater")
+        // under 5%.
+        for (losses, fewest) in [(0, 5), (1, 7), (2, 9), (5, 13), (10, 20)] {
+            let passes =
+                |&wins: &usize| is_significant(repeat_n(1.0, wins).chain(repeat_n(-1.0, losses)));
+            let found = (0..50).find(passes).unwrap();
+            assert!((fewest..=fewest + 1).contains(&found), "{losses}: {found}");
+        }
+    }
 }
