@@ -36,15 +36,13 @@ impl RowStats {
         let (mut sums, mut squares, mut least) = ([0.0; 8], [0.0; 8], [origin; 8]);
         let mut padded = [origin; 8];
         padded[..rest.len()].copy_from_slice(rest);
-        let mut add = |eight: &[f64; 8]| {
+        for eight in eights.iter().chain([&padded]) {
             for (lane, &score) in eight.iter().enumerate() {
                 sums[lane] += score - origin;
                 squares[lane] += (score - origin).powi(2);
                 least[lane] = if score < least[lane] { score } else { least[lane] };
             }
-        };
-        eights.iter().for_each(&mut add);
-        add(&padded);
+        }
         let [sum, squares] = [sums, squares].map(|lanes| lanes.iter().sum::<f64>());
         if !sum.is_finite() {
             return Self::of(row.iter().copied());

@@ -12,16 +12,16 @@
 //! ```
 
 mod components;
+mod product;
 mod vector;
 
 pub use components::Components;
+pub use product::{Factor, product};
 pub use vector::dot;
 
 use faer::linalg::solvers::Solve;
 use faer::{Mat, MatRef, Side};
 use ndarray::{Array1, Array2, ArrayView2};
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
-use rten_tensor::NdTensorView;
 
 /// Why an operation has no result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -32,36 +32,6 @@ pub enum Error {
     /// The matrix is singular or holds a value that is not finite.
     #[error("a matrix is singular or not finite")]
     Degenerate,
-}
-
-/// The product `a b` in single precision, by SIMD on the current rayon pool. A transposed view
-/// costs no copy.
-pub fn product(a: ArrayView2<'_, f32>, b: ArrayView2<'_, f32>) -> Result<Array2<f32>, Error> {
-    let mismatch = Error::Shape(a.dim(), b.dim());
-    let mut out = vec![0.0; a.nrows() * b.ncols()];
-    let (mut copy_a, mut copy_b) = (Vec::new(), Vec::new());
-    let left = GemmInputA::Unpacked(tensor(a, &mut copy_a).ok_or(mismatch)?);
-    let right = GemmInputB::Unpacked(tensor(b, &mut copy_b).ok_or(mismatch)?);
-    GemmExecutor::<f32>::new()
-        .gemm(&mut out, left, right, GemmOptions::default())
-        .map_err(|_| mismatch)?;
-    Array2::from_shape_vec((a.nrows(), b.ncols()), out).map_err(|_| mismatch)
-}
-
-fn tensor<'a, 'm: 'a>(
-    matrix: ArrayView2<'m, f32>,
-    copy: &'a mut Vec<f32>,
-) -> Option<NdTensorView<'a, f32, 2>> {
-    let (rows, columns) = matrix.dim();
-    let (values, strides) = match (matrix.to_slice(), matrix.reversed_axes().to_slice()) {
-        (Some(values), _) => (values, [columns, 1]),
-        (None, Some(values)) => (values, [1, rows]),
-        (None, None) => {
-            copy.extend(matrix.iter());
-            (&copy[..], [columns, 1])
-        }
-    };
-    NdTensorView::from_slice_with_strides([rows, columns], values, strides).ok()
 }
 
 /// The product `a b` in double precision, on one thread.
@@ -136,6 +106,10 @@ mod tests {
             let a = whole.slice(s![.., ..;step]);
             let expected = Array2::from_shape_fn((rows, rows), |(i, j)| (&a.row(i) * &a.row(j)).sum());
             prop_assert_eq!(&product(a, a.t()).unwrap(), &expected);
+            let factor = Factor::from(a.t().to_owned());
+            prop_assert_eq!(&factor.after(a).unwrap(), &expected);
+            prop_assert_eq!(factor.after(a.slice(s![..1, ..])).unwrap(), expected.slice(s![..1, ..]));
+            prop_assert!(factor.after(Array2::zeros((2, 50)).view()).is_err());
             let wide = a.mapv(f64::from);
             prop_assert_eq!(product_f64(wide.view(), wide.t()).unwrap(), expected.mapv(f64::from));
         }

@@ -20,11 +20,18 @@ impl WithSimd for Dot<'_> {
     fn with_simd<S: Simd>(self, simd: S) -> f32 {
         let length = self.0.len().min(self.1.len());
         let [(a, rest_a), (b, rest_b)] = [self.0, self.1].map(|v| S::as_simd_f32s(&v[..length]));
-        // Two sums in turn hide the latency of each.
-        let mut sums = [simd.splat_f32s(0.0); 2];
-        for (&a, &b) in a.iter().zip(b) {
-            sums = [sums[1], simd.mul_add_e_f32s(a, b, sums[0])];
+        // Four sums in turn hide the latency of each.
+        let mut sums = [simd.splat_f32s(0.0); 4];
+        let [(fours_a, a), (fours_b, b)] = [a, b].map(<[_]>::as_chunks::<4>);
+        for (a, b) in fours_a.iter().zip(fours_b) {
+            for at in 0..4 {
+                sums[at] = simd.mul_add_e_f32s(a[at], b[at], sums[at]);
+            }
         }
+        for (&a, &b) in a.iter().zip(b) {
+            sums[0] = simd.mul_add_e_f32s(a, b, sums[0]);
+        }
+        let sums = [simd.add_f32s(sums[0], sums[1]), simd.add_f32s(sums[2], sums[3])];
         let rest: f32 = rest_a.iter().zip(rest_b).map(|(a, b)| a * b).sum();
         simd.reduce_sum_f32s(simd.add_f32s(sums[0], sums[1])) + rest
     }

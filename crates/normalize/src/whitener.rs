@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 use rankcast_core::{Error, Result};
-use rankcast_linalg::product;
+use rankcast_linalg::{Factor, product};
 use serde::{Deserialize, Serialize};
 
 use crate::{Directions, failed};
@@ -14,7 +14,7 @@ use crate::{Directions, failed};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Whitener {
     /// `B`: each leading direction, times the root of the share of it that is taken away.
-    pub(crate) discount: Array2<f32>,
+    pub(crate) discount: Factor,
 }
 
 impl Whitener {
@@ -36,7 +36,7 @@ impl Whitener {
         let minor = scatter.last().map_or(minor, |&last| minor.min(last));
         let added = shrinkage * total / rows.ncols().max(1) as f32;
         let taken = scatter.mapv(|own| ((own - minor) / (own + added)).sqrt());
-        Ok((Self { discount: basis * taken.insert_axis(Axis(0)) }, minor + added))
+        Ok((Self { discount: (basis * taken.insert_axis(Axis(0))).into() }, minor + added))
     }
 
     /// The length of the vectors that it takes.
@@ -58,7 +58,7 @@ impl Whitener {
     /// that of these.
     pub fn discounted(&self, rows: ArrayView2<'_, f32>) -> Result<Array2<f32>> {
         Error::check_size("numbers in a vector", self.width(), rows.ncols())?;
-        product(rows, self.discount.view()).map_err(failed)
+        self.discount.after(rows).map_err(failed)
     }
 }
 
