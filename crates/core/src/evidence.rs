@@ -125,7 +125,7 @@ impl Evidence {
             for &entry in roster.entries_of(subject) {
                 row.get_mut(entry as usize).into_iter().for_each(|score| *score = f64::NAN);
             }
-            evidence.stats = self.stats.and_then(|_| RowStats::of_row(row));
+            evidence.stats = self.stats.and_then(|_| RowStats::of(row.iter().copied()));
         } else {
             let gone = self.top.iter().filter(|candidate| candidate.subject == subject);
             evidence.stats = self.stats.and_then(|stats| stats.without(gone.map(|c| c.score)));
